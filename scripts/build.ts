@@ -37,6 +37,8 @@ const forNode: BuildOptions = {
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
+  // Puts constants in place. Bundling makes variables of them, which slows every loop over a model's bytes.
+  minifySyntax: true,
   external: ['electron', ...Object.keys(manifest.dependencies)],
   metafile: true,
   logLevel: 'warning',

@@ -1,11 +1,10 @@
-import { OPEN } from './syntax.ts';
+import { EACH_BYTE, OPEN } from './syntax.ts';
 
 /** The largest IFC schema has under a quarter of this. */
 export const MOST_CLASSES = 4096;
 const SLOT_BITS = 15;
 const SLOTS = 1 << SLOT_BITS;
 const ROOT = -1;
-const EACH_BYTE = 0x01010101;
 
 /** The bits of a little-endian word up to and with its first opening bracket; 0 if it has none. */
 function upToBracket(word: number): number {

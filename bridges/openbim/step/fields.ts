@@ -1,3 +1,4 @@
+import { EXACT_POWERS, longQuotient } from './decimals.ts';
 import {
   CLOSE,
   COMMA,
@@ -18,8 +19,6 @@ import {
 import { decodeText } from './text.ts';
 
 const DEEPEST_LIST = 32;
-/** The powers of ten that a double holds exactly. */
-const EXACT_POWERS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 /** A value that names its type, such as `IFCLABEL('x')`. */
 export class Typed<Inner = unknown> {
@@ -54,16 +53,27 @@ const LOGICALS = new Map(
   ),
 );
 
+/** The offset of the bracket that closes the one at `at`, or at least `end` if none does. */
+function listEnd(bytes: Buffer, at: number, end: number): number {
+  for (let depth = 1; depth > 0 && ++at < end;) {
+    while (bytes[at] > CLOSE) at++;
+    if (bytes[at] === OPEN) depth++;
+    else if (bytes[at] === CLOSE) depth--;
+    else if (bytes[at] === QUOTE) at = textEnd(bytes, at) - 1;
+  }
+  return at;
+}
+
 /** The offset of the comma or bracket that ends the field starting at `at`, or the last of `count` fields from there. */
 export function fieldEnd(bytes: Buffer, at: number, end: number, count = 1): number {
-  for (let depth = 0; at < end; at++) {
+  for (; at < end; at++) {
     const byte = bytes[at];
     if (byte > COMMA) continue;
     if (byte === COMMA) {
-      if (depth === 0 && --count === 0) return at;
+      if (--count === 0) return at;
     } else if (byte === QUOTE) at = textEnd(bytes, at) - 1;
-    else if (byte === OPEN) depth++;
-    else if (byte === CLOSE && depth-- === 0) return at;
+    else if (byte === OPEN) at = listEnd(bytes, at, end);
+    else if (byte === CLOSE) return at;
   }
   return end;
 }
@@ -178,7 +188,7 @@ export class FieldReader<Reference> {
     throw new MalformedField(word ? `"${word.slice(0, 40)}" is not a value` : 'a value is missing');
   }
 
-  /** Without making a string. One division of two exact numbers rounds as `Number` does; anything longer is left to it. */
+  /** Without making a string. It rounds as `Number` does, and leaves to it what it cannot be sure of. */
   private plainNumber(): number | undefined {
     const { bytes } = this;
     const isNegative = bytes[this.at] === MINUS;
@@ -193,10 +203,13 @@ export class FieldReader<Reference> {
       else break;
     }
     const decimals = dot < 0 ? 0 : at - dot - 1;
-    const isExact = digits <= Number.MAX_SAFE_INTEGER && decimals < EXACT_POWERS.length;
-    if (at === start || !isExact || (bytes[at] !== COMMA && bytes[at] !== CLOSE)) return undefined;
+    if (at === start || decimals >= EXACT_POWERS.length || (bytes[at] !== COMMA && bytes[at] !== CLOSE))
+      return undefined;
+    const power = EXACT_POWERS[decimals];
+    const size = digits <= Number.MAX_SAFE_INTEGER ? digits / power : longQuotient(bytes, start, at, power);
+    if (Number.isNaN(size)) return undefined;
     this.at = at;
-    return (isNegative ? -digits : digits) / EXACT_POWERS[decimals];
+    return isNegative ? -size : size;
   }
 
   private word(): string {

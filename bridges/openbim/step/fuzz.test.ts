@@ -39,6 +39,17 @@ it('reads any spelling of a number exactly as JavaScript does', () => {
   expect(read).toEqual(written.map(Number));
 });
 
+it('reads back doubles written in full, and rounds those half way between two as JavaScript does', () => {
+  const size = fc.tuple(fc.bigInt(2n ** 52n, 2n ** 53n - 1n), fc.integer({ min: -70, max: 12 }));
+  const written = fc.sample(size, { seed: 5, numRuns: 4000, unbiased: true }).flatMap(([bits, shift]) => {
+    const value = Number(bits) * 2 ** shift;
+    const halfWay = ['.5', '.49999', '.50001'].map((half) => `${bits}${half}`);
+    return [`${value}`, value.toPrecision(17), value.toPrecision(21), `${bits * 2n + 1n}.`, ...halfWay];
+  });
+  const read = modelOf(`#1=IFCDIRECTION((${written.join()}));`).entity(1).numbers('DirectionRatios');
+  expect(read).toEqual(written.map(Number));
+});
+
 it('tells apart class names that start alike, in any letter case and at any offset', () => {
   const name = fc.string({ unit: fc.constantFrom(...'AaB_1'), minLength: 1, maxLength: 13 });
   fc.assert(

@@ -1,4 +1,7 @@
 export const LINE_FEED = 10;
+/** Times a byte, it gives a word of four such. */
+export const EACH_BYTE = 0x01010101;
+
 export const RETURN = 13;
 export const SPACE = 32;
 export const DOUBLE_QUOTE = 34;

@@ -1,11 +1,12 @@
 import type { IfcModel } from '../../model/model.ts';
 import { fieldEnd } from '../../step/fields.ts';
 import type { Span } from '../../step/step-file.ts';
-import { HASH, NINE, QUOTE, SPACE, textEnd, ZERO } from '../../step/syntax.ts';
+import { EACH_BYTE, HASH, NINE, QUOTE, SPACE, textEnd, ZERO } from '../../step/syntax.ts';
 import { Key } from './key.ts';
 import { Unmeshable } from './recipe.ts';
 
 const DEEPEST_RECORD = 200;
+const LONG_RUN = 16;
 
 function bodyOf({ records }: IfcModel, id: number): Span {
   const body = records.body(id);
@@ -23,6 +24,16 @@ function around({ bytes, start, end }: Span, field: number): [Span, Span] {
     { bytes, start, end: at },
     { bytes, start: fieldEnd(bytes, at, end), end },
   ];
+}
+
+/** Whole words, up to one that may hold a blank, a reference or a text. Gives where it stopped. */
+function feedPlainWords(key: Key, bytes: Buffer, at: number, end: number): number {
+  for (; at + 4 <= end; at += 4) {
+    const word = (bytes[at] << 24) | (bytes[at + 1] << 16) | (bytes[at + 2] << 8) | bytes[at + 3];
+    if (((word - (QUOTE + 1) * EACH_BYTE) & ~word & (EACH_BYTE << 7)) !== 0) break;
+    key.word(word);
+  }
+  return at;
 }
 
 /** Hashes records with all they refer to, leaving out record numbers and names. */
@@ -67,6 +78,7 @@ export class RecordKeys {
         if (word >>> 24 === 0) continue;
         key.word(word);
         word = 0;
+        if (end - at > LONG_RUN) at = feedPlainWords(key, bytes, at, end);
       } else if (byte === HASH) {
         let id = 0;
         for (; bytes[at] >= ZERO && bytes[at] <= NINE; at++) id = id * 10 + bytes[at] - ZERO;
