@@ -101,7 +101,7 @@ function placeIfcTool(host: Host): Tool {
     title: 'Place an IFC footprint',
     description: 'Adds the footprint of a georeferenced IFC model to the QGIS map, as a temporary layer.',
     input: {
-      model: z.string().min(1).describe('From ifc_open'),
+      model: z.string().min(1).describe('From ifc_open, or a path'),
       crs: z
         .string()
         .min(1)

@@ -23,7 +23,8 @@ describeWith([BLENDER], 'work through the relay', () => {
     const local = await scratch.connect();
     const unshared = await local.call('ifc_open', { path: SAMPLE });
     expect((await assistant.failure('ifc_open', { path: SAMPLE })).code).toBe('not_shared');
-    expect((await assistant.failure('ifc_query', { model: unshared.model })).code).toBe('not_shared');
+    for (const model of [unshared.model, SAMPLE, `${SAMPLE}.missing.ifc`])
+      expect((await assistant.failure('ifc_query', { model })).code).toBe('not_shared');
 
     const person = await scratch.person('allow');
     const { model } = await expectToReadSample(assistant, scratch.write('house.ifc', readFileSync(SAMPLE)));

@@ -17,7 +17,7 @@ import { nearFileHint } from './near-file.ts';
 import { guardPaths } from './path-guard.ts';
 import type { AuditEntry, CallResult, PipelinePorts } from './ports.ts';
 import type { TargetQueues } from './queues.ts';
-import { isTooDeep, type ValidInput } from './validate.ts';
+import { isTooDeep, validate, type ValidInput } from './validate.ts';
 
 /** How long a stopped tool has to roll back and say so, before its outcome is reported as unknown. */
 const GRACE_MILLISECONDS = 10_000;
@@ -57,6 +57,7 @@ export class Call {
 
   async perform(tool: Tool, valid: ValidInput, dispatching?: () => void): Promise<CallResult> {
     const { job, queues } = this.around;
+    if (valid.unopened.size > 0) valid = await this.openFiles(tool, valid);
     const first = await this.clear(tool, valid);
     await tool.screen?.(valid.input, first.context);
     if (first.ask) await this.waitFor('approval', this.askPerson(tool, valid, first));
@@ -103,6 +104,16 @@ export class Call {
       // The work is done by now, so hiding its result would only do harm.
       this.around.hub.log('The audit log could not be written', cause);
     }
+  }
+
+  /** Opens the files that stand for handles, side by side, and reads the arguments again with their handles. */
+  private async openFiles(tool: Tool, { unopened }: ValidInput): Promise<ValidInput> {
+    const { hub, job, callAnother } = this.around;
+    const context = { hub, caller: job.caller, call: callAnother };
+    const handles = await Promise.all(
+      [...unopened].map(async ([typed, opener]) => [typed, await opener.open(typed, context)] as const),
+    );
+    return validate(tool, this.given, job.caller.cwd, new Map(handles));
   }
 
   private async clear(tool: Tool, { input, paths }: ValidInput): Promise<Cleared> {

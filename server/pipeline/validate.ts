@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LintelError } from '../errors.ts';
+import { collectUnopened, type Handles, type Unopened } from '../tools/handles.ts';
 import { collectPaths, type DeclaredPaths } from '../tools/paths.ts';
 import type { Tool } from '../tools/tool.ts';
 import { withoutSlips } from './slips.ts';
@@ -12,6 +13,7 @@ const MOST_MENDINGS = 3;
 export interface ValidInput {
   input: Record<string, unknown>;
   paths: DeclaredPaths;
+  unopened: Unopened;
 }
 
 export function isTooDeep(value: unknown, depth = 0): boolean {
@@ -36,7 +38,7 @@ const reword: z.core.$ZodErrorMap = ({ code, input, inst, path }) => {
 /** Compiling a parser costs a tool's first call more than it saves in thousands. */
 const PARSING = { error: reword, jitless: true };
 
-export function validate(tool: Tool, given: unknown, cwd: string): ValidInput {
+export function validate(tool: Tool, given: unknown, cwd: string, handles?: Handles): ValidInput {
   const refuse = (problem: string): LintelError =>
     new LintelError(
       'invalid_arguments',
@@ -46,8 +48,10 @@ export function validate(tool: Tool, given: unknown, cwd: string): ValidInput {
   let input: unknown = given ?? {};
   for (let mendings = 0; ; mendings++) {
     if (isTooDeep(input)) throw refuse(`the arguments are nested more than ${MAX_NESTING} levels deep`);
-    const [parsed, paths] = collectPaths(cwd, () => tool.input.safeParse(input, PARSING));
-    if (parsed.success) return { input: parsed.data, paths };
+    const [[parsed, paths], unopened] = collectUnopened(handles, () =>
+      collectPaths(cwd, () => tool.input.safeParse(input, PARSING)),
+    );
+    if (parsed.success) return { input: parsed.data, paths, unopened };
     input = mendings < MOST_MENDINGS ? withoutSlips(input, parsed.error.issues) : undefined;
     if (input === undefined) throw refuse(describeIssues(parsed.error));
   }

@@ -21,11 +21,12 @@ export function collectPaths<Result>(cwd: string, parse: () => Result): [Result,
   }
 }
 
-function resolveTyped(typed: string): string {
+/** The real, absolute path that a person or an assistant means. */
+export function resolveTyped(typed: string, cwd = parsing?.cwd ?? '.'): string {
   // Windows' "Copy as path" adds the quotes.
   const bare = typed.trim().replace(/^"(.*)"$/, '$1');
   const path = bare.startsWith('file://') ? fileURLToPath(bare) : bare.replace(/^~(?=$|[\\/])/, homedir);
-  return realPath(resolve(parsing?.cwd ?? '.', path));
+  return realPath(resolve(cwd, path));
 }
 
 const pathText = z

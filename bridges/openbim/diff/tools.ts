@@ -6,7 +6,7 @@ import { lastAnswer } from '../geometry/last-answer.ts';
 import { failureReport } from '../geometry/report.ts';
 import { filterInput, pickFilter } from '../model/filter-input.ts';
 import { models } from '../registry/models.ts';
-import { modelPlan, provenance, revisionStamp } from '../registry/tool-support.ts';
+import { modelInput, modelPlan, provenance, revisionStamp } from '../registry/tool-support.ts';
 import { compareRevisions, DEFAULT_TOLERANCE } from './compare.ts';
 import { toItem, toValueRows } from './rows.ts';
 import type { Change, Comparison } from './types.ts';
@@ -29,8 +29,8 @@ const compare = defineTool({
     'A filter keeps elements that pass it in either revision. A .csv or .xlsx output has a row for each changed value.',
   effects: ['read'],
   input: z.object({
-    before: z.string().describe('The earlier revision, from ifc_open'),
-    after: z.string().describe('The later revision, from ifc_open'),
+    before: modelInput.describe('The earlier revision, from ifc_open, or its path'),
+    after: modelInput.describe('The later revision, from ifc_open, or its path'),
     only: z.array(z.enum(KINDS)).min(1).optional().describe('List only these; the counts stay whole'),
     tolerance: z
       .number()

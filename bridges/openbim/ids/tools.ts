@@ -14,7 +14,7 @@ import { failureRows, type FailureRow } from './results.ts';
 import { summarise } from './summary.ts';
 
 const checkInput = {
-  model: federationInput.describe('From ifc_open; each of a list is checked by itself'),
+  model: federationInput.describe('From ifc_open, or a path; each of a list is checked by itself'),
   path: inputFile('The .ids file'),
 };
 

@@ -1,17 +1,19 @@
 import { z } from 'zod';
 import type { HubServices } from '../../../server/hub.ts';
+import { handleOrFile } from '../../../server/tools/handles.ts';
 import type { Plan } from '../../../server/tools/tool.ts';
 import { models } from './models.ts';
+import { namedFile } from './named-file.ts';
 import type { OpenModel } from './open-model.ts';
 
-export const modelInput = z.string().describe('From ifc_open');
+export const modelInput = handleOrFile(namedFile).describe('From ifc_open, or a path');
 
 export const schemaInput = z.enum(['IFC2X3', 'IFC4', 'IFC4X3']).default('IFC4').describe('IFC4 by default');
 
 /** One model, or several to be read as one. */
 export const federationInput = z
-  .union([z.string(), z.array(z.string()).min(1)])
-  .describe('From ifc_open; a list federates');
+  .union([handleOrFile(namedFile), z.array(handleOrFile(namedFile)).min(1)])
+  .describe('From ifc_open, or a path; a list federates');
 
 /** Each model once, in the order given. */
 export function modelsOf(hub: HubServices, handles: string | string[]): OpenModel[] {

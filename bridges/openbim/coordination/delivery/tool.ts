@@ -8,7 +8,7 @@ import { federationInput, modelPlan, modelsOf } from '../../registry/tool-suppor
 
 const input = z.object({
   model: federationInput.describe(
-    'The delivered models, from ifc_open. The first is the reference for units, storeys and placement',
+    'The delivered models, from ifc_open, or their paths. The first is the reference for units, storeys and placement',
   ),
   previous: federationInput.optional().describe('Their last revisions, in any order'),
   ids: inputFile('The .ids file that each model must meet').optional(),

@@ -10,7 +10,7 @@ const input = z.object({
   path: inputFile(
     'The .bcf whose topics are verified. It is updated in place, unless saveAs or preview is given',
   ),
-  model: federationInput.describe('The new revisions, from ifc_open'),
+  model: federationInput.describe('The new revisions, from ifc_open, or their paths'),
   before: federationInput
     .optional()
     .describe(
