@@ -1,6 +1,6 @@
 import type { Assistant } from '../e2e/support/assistant.ts';
 import { withFreshHub } from './fresh-hub.ts';
-import { labelOf, LARGE, peer, unlikeCopies } from './geometry-support.ts';
+import { labelOf, LARGE, peer, unlikeCopies, type PeerResult } from './geometry-support.ts';
 import { corpus, median, PEER_PYTHON, peakMegabytes, settle, timed, type Benchmark } from './harness.ts';
 
 const REAL_FILES = [
@@ -12,37 +12,57 @@ const REAL_FILES = [
   'duplex-electrical',
 ];
 
+/** Small files are done in milliseconds, where one run says little. */
+const RUNS = { large: 3, small: 7 };
+
 async function openAndMesh(assistant: Assistant, path: string): Promise<{ model: string; meshed: number }> {
-  const { model } = await assistant.call('ifc_open', { path });
-  return { model, meshed: (await assistant.call('ifc_geometry', { model })).models[0].meshed };
+  return (await assistant.call('ifc_geometry', { model: path })).models[0];
 }
 
-function meshOnce(path: string): Promise<Record<'first' | 'cached' | 'quantities' | 'meshed', number>> {
+async function inTwoCalls(assistant: Assistant, path: string): Promise<void> {
+  const { model } = await assistant.call('ifc_open', { path });
+  await assistant.call('ifc_geometry', { model });
+}
+
+function meshOnce(
+  path: string,
+): Promise<Record<'first' | 'cached' | 'cachedInTwo' | 'quantities' | 'meshed', number>> {
   return withFreshHub(async (assistant, hub) => {
     const [first, { model, meshed }] = await timed(() => openAndMesh(assistant, path));
     const [quantities] = await timed(() => assistant.call('ifc_quantities', { model, groupBy: 'material' }));
-    await assistant.call('ifc_close', { model });
-    await settle(hub);
-    const [cached] = await timed(() => openAndMesh(assistant, path));
-    return { first, cached, quantities, meshed };
+    const reopened = async (way: typeof openAndMesh | typeof inTwoCalls): Promise<number> => {
+      // Closing ends the model's process, so nothing but the cache on disk is left.
+      await assistant.call('ifc_close', { model });
+      await settle(hub);
+      return (await timed<unknown>(() => way(assistant, path)))[0];
+    };
+    const cached = await reopened(openAndMesh);
+    return { first, cached, cachedInTwo: await reopened(inTwoCalls), quantities, meshed };
   });
 }
 
 const benchmark: Benchmark = async (report, { quick }) => {
   const unlike = unlikeCopies(LARGE);
   for (const path of [unlike, ...REAL_FILES.map((name) => corpus('ifc', `${name}.ifc`))]) {
-    const runs = quick ? 1 : 3;
-    const ours = [];
-    while (ours.length < runs) ours.push(await meshOnce(path));
-    const [first, cached, quantities] = (['first', 'cached', 'quantities'] as const).map((key) =>
-      median(ours.map((one) => one[key])),
-    );
+    const runs = quick ? 1 : path === unlike ? RUNS.large : RUNS.small;
+    const [ours, webIfcRuns]: [Awaited<ReturnType<typeof meshOnce>>[], PeerResult[]] = [[], []];
+    // In turns, so that a drift in the machine's speed meets both alike.
+    while (ours.length < runs) {
+      ours.push(await meshOnce(path));
+      webIfcRuns.push(await peer(1, process.execPath, 'web-ifc-mesh.cjs', path));
+    }
+    const [first, cached, cachedInTwo, quantities] = (
+      ['first', 'cached', 'cachedInTwo', 'quantities'] as const
+    ).map((key) => median(ours.map((one) => one[key])));
     const row = { input: labelOf(path), unit: 'ms' } as const;
     const meshing = { ...row, job: 'Open and mesh everything', lintel: first };
-    const webIfc = await peer(runs, process.execPath, 'web-ifc-mesh.cjs', path);
+    const [webIfc] = webIfcRuns;
     if (ours[0].meshed < webIfc.count * 0.95)
       throw new Error(`web-ifc meshes ${webIfc.count} elements of ${path}, and Lintel ${ours[0].meshed}`);
-    const versusWebIfc = { name: 'web-ifc', value: webIfc.milliseconds };
+    const versusWebIfc = {
+      name: 'web-ifc',
+      value: median(webIfcRuns.map(({ milliseconds }) => milliseconds)),
+    };
     report({ ...meshing, peer: versusWebIfc, target: { times: 2 } });
     report({
       ...row,
@@ -50,6 +70,12 @@ const benchmark: Benchmark = async (report, { quick }) => {
       lintel: cached,
       peer: versusWebIfc,
       target: { times: 10 },
+    });
+    report({
+      ...row,
+      job: 'The same with ifc_open as a call of its own',
+      lintel: cachedInTwo,
+      peer: versusWebIfc,
     });
     report({ ...row, job: 'Quantities by material, once meshed', lintel: quantities });
     const [unready] = await withFreshHub((assistant) => timed(() => openAndMesh(assistant, path)), {

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { writeWholeFile } from '../../server/files.ts';
 import { newSecret } from '../../server/transport/handshake.ts';
 import type { Feature } from '../api/feature.ts';
@@ -52,6 +53,8 @@ export async function startHub(options: HubOptions): Promise<Hub | undefined> {
         .map(async (part) => part.start?.(hub))
         .map((start) => start.catch((error) => hub.log('Start-up failed', error))),
     );
+    // A Hub gets too few calls for V8 to compile its code unasked. Set sooner, this would slow the start.
+    setFlagsFromString('--always-sparkplug');
     await publish(hub, { pid: process.pid, socketPort, secrets });
     return hub;
   });

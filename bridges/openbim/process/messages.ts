@@ -26,7 +26,6 @@ export type Task = { load: Load } | { area: Area; name: string; input: unknown }
 export type Request = { id: number } & ({ task: Task } | { cancel: true } | { rehearse: true });
 
 export type Response = { id: number } & (
-  | { started: true }
   | { hasMoreScenes: boolean }
   | { progress: [done: number, total: number, message?: string] }
   | { result: unknown; state: ModelState }

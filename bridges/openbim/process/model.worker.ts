@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { errorBody, LintelError } from '../../../server/errors.ts';
@@ -18,7 +19,11 @@ setFlagsFromString('--max-inlined-bytecode-size-cumulative=300');
 const [cacheFolder] = process.argv.slice(2);
 const running = new Map<number, AbortController>();
 const spare = new AbortController();
-const rehearsal = rehearse({ signal: spare.signal, checkpoint: () => spare.signal.throwIfAborted() });
+const rehearsal = rehearse(
+  { signal: spare.signal, checkpoint: () => spare.signal.throwIfAborted() },
+  join(cacheFolder, 'rehearsal'),
+);
+let isPlaying = false;
 let document: Document;
 let queue = Promise.resolve();
 
@@ -39,7 +44,6 @@ function checkpointFor(id: number, signal: AbortSignal): OperationContext['check
 
 async function perform(id: number, task: Task, signal: AbortSignal): Promise<unknown> {
   signal.throwIfAborted();
-  send({ id, started: true });
   if ('load' in task) {
     document = await Document.load(task.load);
     Mesher.standBy(isLarge(document.state.path) ? 0 : STANDBY_MILLISECONDS);
@@ -65,12 +69,14 @@ async function answer(id: number, task: Task, signal: AbortSignal): Promise<void
 }
 
 async function playScene(id: number): Promise<void> {
+  isPlaying = true;
   try {
     send({ id, hasMoreScenes: !(await rehearsal.next()).done });
   } catch (error) {
     if (!spare.signal.aborted) console.error('A rehearsal failed', error);
     send({ id, hasMoreScenes: false });
   }
+  isPlaying = false;
 }
 
 process.on('message', (request: Request) => {
@@ -81,7 +87,7 @@ process.on('message', (request: Request) => {
       ?.abort(new LintelError('cancelled', 'Cancelled.', 'Send it again if it is still wanted.'));
   if ('rehearse' in request) return void playScene(id);
   // Without a reason, a DOMException would be built while the user waits.
-  spare.abort('wanted');
+  if (isPlaying) spare.abort('wanted');
   const controller = new AbortController();
   running.set(id, controller);
   queue = queue.then(() => answer(id, request.task, controller.signal));

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { readInPieces } from './read-in-pieces.ts';
+import { makeRoom, readInPieces } from './read-in-pieces.ts';
 
 it('joins the pieces of a large file, and refuses one over the limit', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'lintel-'));
@@ -14,4 +14,16 @@ it('joins the pieces of a large file, and refuses one over the limit', async () 
   expect((await readInPieces(path, bytes.length, meanwhile)).equals(bytes)).toBe(true);
   expect(seen).toEqual([0, 0]);
   await expect(readInPieces(path, bytes.length - 1, meanwhile)).rejects.toMatchObject({ code: 'too_large' });
+});
+
+it('gives the room that was made to one file only', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'lintel-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  makeRoom();
+  const read = [];
+  for (const text of ['first', 'second', '']) {
+    writeFileSync(join(folder, 'small'), text);
+    read.push(await readInPieces(join(folder, 'small'), 100, () => true));
+  }
+  expect(read.map(String)).toEqual(['first', 'second', '']);
 });

@@ -1,9 +1,23 @@
-import { readFileSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, openSync, read, readSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { LintelError } from '../../../server/errors.ts';
 import { sizeWithin } from '../formats/read-file.ts';
 
 const PIECE_BYTES = 4 << 20;
+
+const readAside = promisify(read);
+let room: Buffer | undefined;
+
+/** Touches memory for the next small file. The system takes longer to hand over new pages than to fill them. */
+export function makeRoom(): void {
+  room = Buffer.allocUnsafeSlow(PIECE_BYTES).fill(1);
+}
+
+function roomFor(size: number): Buffer {
+  const bytes = room && size <= room.length ? room.subarray(0, size) : Buffer.allocUnsafeSlow(size);
+  room = undefined;
+  return bytes;
+}
 
 export const stillBeingWritten = (path: string): LintelError =>
   new LintelError(
@@ -19,12 +33,13 @@ export async function readInPieces(
   meanwhile: (bytes: Buffer, filled: number) => boolean,
 ): Promise<Buffer> {
   const size = sizeWithin(path, mostBytes);
-  if (size <= 2 * PIECE_BYTES) return readFileSync(path);
-  const bytes = Buffer.allocUnsafeSlow(size);
-  const file = await open(path);
+  const bytes = roomFor(size);
+  const file = openSync(path, 'r');
   try {
     for (let filled = 0, isWanted = true; filled < size;) {
-      const reading = file.read(bytes, filled, Math.min(PIECE_BYTES, size - filled), filled);
+      const piece = [file, bytes, filled, Math.min(PIECE_BYTES, size - filled), filled] as const;
+      // For a small file, the way to another thread and back takes longer than reading.
+      const reading = size <= 2 * PIECE_BYTES ? { bytesRead: readSync(...piece) } : readAside(...piece);
       if (filled > 0) isWanted &&= meanwhile(bytes, filled);
       const { bytesRead } = await reading;
       if (bytesRead === 0) throw stillBeingWritten(path);
@@ -32,6 +47,6 @@ export async function readInPieces(
     }
     return bytes;
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }

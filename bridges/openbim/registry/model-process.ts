@@ -42,6 +42,8 @@ export class ModelProcess {
   private readonly child: ChildProcess;
   private readonly waiting = new Map<number, (response?: Response) => void>();
   private readonly ended: Promise<void>;
+  /** Of the tasks in the order sent, which is the order in which the process takes them. */
+  private readonly onTurn = new Map<number, () => void>();
   private lastId = 0;
   isAlive = true;
 
@@ -63,19 +65,26 @@ export class ModelProcess {
   }
 
   get isBusy(): boolean {
-    return this.waiting.size > Number(this.waiting.has(REHEARSAL_ID));
+    return this.onTurn.size > 0;
   }
 
   async perform(task: Task, { signal, progress }: Watcher = {}): Promise<Answer> {
     signal?.throwIfAborted();
     if (!this.isAlive) throw new ProcessEnded();
     const id = ++this.lastId;
-    let hasStarted = false;
+    let hasStarted = this.onTurn.size === 0;
     let grace: NodeJS.Timeout | undefined;
+    const startGrace = (): void => {
+      if (hasStarted && signal?.aborted) grace ??= setTimeout(() => void this.stop(), GRACE_MILLISECONDS);
+    };
     const cancel = (): void => {
       this.send({ id, cancel: true });
-      if (hasStarted) grace ??= setTimeout(() => void this.stop(), GRACE_MILLISECONDS);
+      startGrace();
     };
+    this.onTurn.set(id, () => {
+      hasStarted = true;
+      startGrace();
+    });
     signal?.addEventListener('abort', cancel);
     try {
       return await new Promise((resolve, reject) => {
@@ -83,10 +92,7 @@ export class ModelProcess {
           if (!response) reject(new ProcessEnded());
           else if ('result' in response) resolve(response);
           else if ('progress' in response) progress?.(...response.progress);
-          else if ('started' in response) {
-            hasStarted = true;
-            if (signal?.aborted) cancel();
-          } else if ('error' in response) {
+          else if ('error' in response) {
             if (response.stack) this.hub.log('An operation on a model failed', response.stack);
             reject(signal?.aborted ? signal.reason : LintelError.from(response.error));
           }
@@ -95,6 +101,9 @@ export class ModelProcess {
       });
     } finally {
       this.waiting.delete(id);
+      this.onTurn.delete(id);
+      const [next] = this.onTurn.values();
+      next?.();
       clearTimeout(grace);
       signal?.removeEventListener('abort', cancel);
     }

@@ -8,6 +8,29 @@ export function wantedBytes(...bytes: number[]): WantedBytes {
   return pairs;
 }
 
+/** For long stretches without a wanted byte, where the system's own search for each is quicker. It never looks twice. */
+export class FarSearch {
+  private readonly places: number[];
+
+  constructor(
+    private readonly bytes: Buffer,
+    private readonly wanted: number[],
+  ) {
+    this.places = wanted.map(() => -1);
+  }
+
+  /** The length of the bytes if there is none. `at` may not go back. */
+  next(at: number): number {
+    const { bytes, wanted, places } = this;
+    for (let which = 0; which < wanted.length; which++) {
+      if (places[which] >= at) continue;
+      const place = bytes.indexOf(wanted[which], at);
+      places[which] = place < 0 ? bytes.length : place;
+    }
+    return Math.min(...places);
+  }
+}
+
 /** The offset of the first wanted byte from `at` on, or at least `end` if there is none. Takes four bytes at a step. */
 export function nextWanted(view: DataView, at: number, end: number, wanted: WantedBytes): number {
   for (; at + 4 <= end; at += 4) {

@@ -8,6 +8,9 @@ const RECORDS = [
   'IfcCartesianPoint((0.,1.))',
   "IFCWALL('a;\n#1=','it''s')",
   'IFCWALL /* ; */ ($)',
+  ...[',\n', ',/* ; */', ",';',", ','].map(
+    (mark) => `IFCLIST((${'1.5,'.repeat(300)}2${mark}${'3,'.repeat(255)}4))`,
+  ),
   `IFCLABELS('${'long '.repeat(20_000)}')`,
   `IFCLABELS('${'longer '.repeat(60_000)}')`,
 ];

@@ -1,4 +1,4 @@
-import { nextWanted, wantedBytes } from './byte-search.ts';
+import { FarSearch, nextWanted, wantedBytes } from './byte-search.ts';
 import { ClassCodes, MOST_CLASSES } from './class-codes.ts';
 import { damaged, isStep, notStep, truncated } from './faults.ts';
 import {
@@ -24,6 +24,8 @@ import {
 export const LARGEST_ID = 0x7fffffff;
 const TYPICAL_RECORD_BYTES = 48;
 const LONGEST_HEAD = 255;
+/** A record that runs this far without a mark is likely a list of thousands of numbers. */
+const NEAR_BYTES = 512;
 /** Reading ahead stops this far short of what has arrived, so that it seldom meets half a record. */
 const MARGIN_BYTES = 1 << 18;
 const UNCLOSED = 'this record lacks its closing semicolon or apostrophe';
@@ -49,7 +51,8 @@ export interface StepIndex {
   dataEnd: number;
 }
 
-const MARKS_OUTSIDE_TEXT = wantedBytes(SEMICOLON, QUOTE, EQUALS, SLASH, LINE_FEED, RETURN);
+const MARKS = [SEMICOLON, QUOTE, EQUALS, SLASH, LINE_FEED, RETURN];
+const MARKS_OUTSIDE_TEXT = wantedBytes(...MARKS);
 const MARKS_IN_TEXT = wantedBytes(QUOTE, LINE_FEED, RETURN);
 
 export function grown<List extends Int32Array | Uint16Array | Uint8Array>(list: List): List {
@@ -64,6 +67,7 @@ class Indexer {
   private readonly classes = new ClassCodes();
   private readonly index: StepIndex;
   private view: DataView;
+  private far!: FarSearch;
   /** Of the next statement. */
   private at: number;
   private inData = false;
@@ -95,6 +99,7 @@ class Indexer {
     const { index } = this;
     this.bytes = bytes;
     this.view = viewOf(bytes);
+    this.far = new FarSearch(bytes, MARKS);
     for (let start = skipBlank(bytes, this.at); start < until; start = skipBlank(bytes, this.at)) {
       if (this.inData && bytes[start] === HASH) {
         this.at = start;
@@ -186,7 +191,10 @@ class Indexer {
     const { bytes, view } = this;
     const { length } = bytes;
     this.wasUntidy = false;
-    for (; (at = nextWanted(view, at, length, MARKS_OUTSIDE_TEXT)) < length; at++) {
+    for (; ; at++) {
+      const near = Math.min(length, at + NEAR_BYTES);
+      at = nextWanted(view, at, near, MARKS_OUTSIDE_TEXT);
+      if (at >= near && (at = this.far.next(at)) >= length) break;
       const byte = bytes[at];
       if (byte === SEMICOLON) return at + 1;
       if (byte === QUOTE) {
