@@ -44,19 +44,23 @@ function checkpointFor(id: number, signal: AbortSignal): OperationContext['check
 
 async function perform(id: number, task: Task, signal: AbortSignal): Promise<unknown> {
   signal.throwIfAborted();
-  if ('load' in task) {
-    document = await Document.load(task.load);
-    Mesher.standBy(isLarge(document.state.path) ? 0 : STANDBY_MILLISECONDS);
-    return undefined;
-  }
+  if ('load' in task) return void (document = await Document.load(task.load));
   const operations: Record<string, Operation> = (await AREAS[task.area]()).operations;
   const context = { signal, checkpoint: checkpointFor(id, signal), document, cacheFolder };
   return operations[task.name](document.model, task.input as never, context);
 }
 
+/** Done while the answer to opening is on its way. */
+function settleIn(): void {
+  // Nearly every call starts from the products.
+  document.model.idsOfFile('IfcProduct');
+  Mesher.standBy(isLarge(document.state.path) ? 0 : STANDBY_MILLISECONDS);
+}
+
 async function answer(id: number, task: Task, signal: AbortSignal): Promise<void> {
   try {
     send({ id, result: await perform(id, task, signal), state: document.state });
+    if ('load' in task) settleIn();
   } catch (error) {
     send({
       id,
