@@ -30,6 +30,16 @@ it.each([
   ['Metal - Paint Finish', undefined],
 ])('takes "%s" for %s', (name, id) => expect(genericFor(name)).toBe(id));
 
+it('takes a thickness or a density with its unit, and refuses a unit that does not fit', async () => {
+  const header = 'Material;Unit;A1-A3;Density;Thickness (mm)\n';
+  expect(await read(`${header}Board;m2;2;;12,5 mm\nSlab;m2;60;2.400 kg/m³;20cm`)).toMatchObject([
+    { thickness: 0.0125 },
+    { thickness: 0.2, density: 2400 },
+  ]);
+  await expect(read(`${header}Board;m2;2;800 mm;`)).rejects.toThrow('"800 mm" under Density');
+  await expect(read(`${header}Board;m2;2 m;;`)).rejects.toThrow('"2 m" under A1-A3');
+});
+
 it('brings any declared unit to one kg, m³ or m²', async () => {
   const factors = await read(
     'Office factors\n\nBaustoff;Einheit;GWP A1-A3;C3;C4;D;Rohdichte;Thickness (mm)\nMetals\nSteel;1000 kg;1125,5;2;-;-400;7850;\nLead;tCO2e/t;1,5;;;;;\nBoard;m²;2;0,1;0,2;;;12,5\n',

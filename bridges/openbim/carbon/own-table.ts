@@ -72,6 +72,12 @@ const afterPer = (text: string): string =>
     .trim();
 const inTonnes = (text: string): boolean => /(^|[^\p{L}])t(onnes?)?\s*co[2₂]/iu.test(text);
 
+/** Parts such as 200 mm into its number and its unit. */
+function withoutUnit(cell: Cell): [number: Cell, unit?: string] {
+  const [, number, unit] = /^(.*\d)\s?([cm]?m|kg\/m[3³])$/i.exec(textOf(cell)) ?? [];
+  return unit ? [number, unit] : [cell];
+}
+
 class FactorSheet {
   private readonly places: Partial<Record<Column, number>>;
   /** A row of units below the header, which reads as part of it. */
@@ -86,7 +92,7 @@ class FactorSheet {
     const numeric = (Object.keys(COLUMNS) as Column[]).filter((column) => !TEXTS.includes(column));
     this.read = numberReader(
       table,
-      table.rows.flatMap((row) => numeric.map((column) => this.cell(row, column))),
+      table.rows.flatMap((row) => numeric.map((column) => withoutUnit(this.cell(row, column))[0])),
     );
   }
 
@@ -107,7 +113,7 @@ class FactorSheet {
       this.carbon(row, 'c') ??
       sumOfGiven((['c1', 'c2', 'c3', 'c4'] as const).map((column) => this.carbon(row, column)));
     const { unit, amount } = this.declaredUnit(row);
-    const density = this.number(row, 'density') || undefined;
+    const density = this.number(row, 'density', 'kg/m³') || undefined;
     if (density !== plausibleDensity(density))
       throw this.refuse(row, `has a density of ${density}`, 'Give densities in kg/m³.');
     return {
@@ -134,11 +140,13 @@ class FactorSheet {
     return `${title} ${textOf(this.units && this.cell(this.units, column))}`.trim();
   }
 
-  private number(row: Row, column: Column): number | undefined {
+  /** In `siSymbol`, where the column has one. A cell's own unit comes before `titleUnit`. */
+  private number(row: Row, column: Column, siSymbol = '', titleUnit = siSymbol): number | undefined {
     const cell = this.cell(row, column);
     if (cell === null || NOT_GIVEN.test(textOf(cell))) return undefined;
-    const number = this.read(cell);
-    if (number !== undefined && Number.isFinite(number)) return number;
+    const [figure, unit = titleUnit] = withoutUnit(cell);
+    const number = (this.read(figure) ?? NaN) * (unitFactor(unit, siSymbol) ?? NaN);
+    if (Number.isFinite(number)) return number;
     throw this.refuse(
       row,
       `has "${textOf(cell)}" under ${this.title(column)}`,
@@ -155,7 +163,7 @@ class FactorSheet {
 
   private thickness(row: Row): number | undefined {
     const unit = /[cm]?m$/.exec(columnKey(this.title('thickness')))?.[0];
-    const thickness = (this.number(row, 'thickness') ?? 0) * unitFactor(unit ?? 'm', 'm')!;
+    const thickness = this.number(row, 'thickness', 'm', unit) ?? 0;
     if (thickness >= 0 && thickness < 1) return thickness || undefined;
     throw this.refuse(
       row,
