@@ -37,7 +37,7 @@ const benchmark: Benchmark = async (report, { quick }) => {
     } as const;
     if (paths === large || (quick && paths === tiled)) report(row);
     else {
-      const { milliseconds } = await peer(1, PEER_PYTHON, 'ifcclash_run.py', ...paths);
+      const { milliseconds } = await peer(PEER_PYTHON, 'ifcclash_run.py', ...paths);
       report({ ...row, peer: { name: 'IfcClash', value: milliseconds }, target: { times: 10 } });
     }
   }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { median, runPeer, tiledModel } from './harness.ts';
+import { runPeer, tiledModel } from './harness.ts';
 
 /** The copies of the office in the 110 MB model. */
 export const LARGE = 25;
@@ -34,14 +34,6 @@ export function unlikeCopies(copies: number): string {
   return path;
 }
 
-export async function peer(
-  runs: number,
-  command: string,
-  script: string,
-  ...paths: string[]
-): Promise<PeerResult> {
-  const results: PeerResult[] = [];
-  while (results.length < runs)
-    results.push(await runPeer(command, [join(import.meta.dirname, 'peers', script), ...paths]));
-  return { ...results[0], milliseconds: median(results.map(({ milliseconds }) => milliseconds)) };
+export function peer(command: string, script: string, ...paths: string[]): Promise<PeerResult> {
+  return runPeer(command, [join(import.meta.dirname, 'peers', script), ...paths]);
 }

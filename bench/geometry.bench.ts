@@ -10,6 +10,8 @@ const REAL_FILES = [
   'duplex-architecture',
   'infra-bridge',
   'duplex-electrical',
+  'tall-building',
+  'building-architecture',
 ];
 
 /** Small files are done in milliseconds, where one run says little. */
@@ -49,7 +51,7 @@ const benchmark: Benchmark = async (report, { quick }) => {
     // In turns, so that a drift in the machine's speed meets both alike.
     while (ours.length < runs) {
       ours.push(await meshOnce(path));
-      webIfcRuns.push(await peer(1, process.execPath, 'web-ifc-mesh.cjs', path));
+      webIfcRuns.push(await peer(process.execPath, 'web-ifc-mesh.cjs', path));
     }
     const [first, cached, cachedInTwo, quantities] = (
       ['first', 'cached', 'cachedInTwo', 'quantities'] as const
@@ -88,7 +90,7 @@ const benchmark: Benchmark = async (report, { quick }) => {
       peer: versusWebIfc,
     });
     if (quick && path === unlike) continue;
-    const theirs = await peer(1, PEER_PYTHON, 'ifcopenshell_mesh.py', path);
+    const theirs = await peer(PEER_PYTHON, 'ifcopenshell_mesh.py', path);
     report({ ...meshing, peer: { name: 'IfcOpenShell', value: theirs.milliseconds }, target: { times: 20 } });
     if (path !== unlike) continue;
     report({

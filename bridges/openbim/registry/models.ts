@@ -47,7 +47,7 @@ export class Models {
     const named = this.list().filter(({ state, label }) => state.path === handle || label === handle);
     const model = this.models.get(handle) ?? (named.length === 1 ? named[0] : undefined);
     if (model) return model;
-    const hint = 'ifc_open gives a handle for a file, and list_sessions shows those that are open.';
+    const hint = 'Give the path of an .ifc or .ifczip file, or a handle from ifc_open or list_sessions.';
     throw new LintelError('unknown_model', `No open model has the handle "${handle}".`, hint);
   }
 
