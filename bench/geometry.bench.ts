@@ -59,7 +59,8 @@ const benchmark: Benchmark = async (report, { quick }) => {
     const row = { input: labelOf(path), unit: 'ms' } as const;
     const meshing = { ...row, job: 'Open and mesh everything', lintel: first };
     const [webIfc] = webIfcRuns;
-    if (ours[0].meshed < webIfc.count * 0.95)
+    // web-ifc meshes spatial zones too.
+    if (ours[0].meshed < webIfc.count * 0.95 - 1)
       throw new Error(`web-ifc meshes ${webIfc.count} elements of ${path}, and Lintel ${ours[0].meshed}`);
     const versusWebIfc = {
       name: 'web-ifc',

@@ -15,7 +15,7 @@ import type { Built } from './engine/messages.ts';
 import { decodePack, encodePack, type Pack } from './pack.ts';
 
 /** Goes up whenever the same file would give other meshes or another layout, as after updating an engine. */
-const VERSION = 6;
+const VERSION = 7;
 const MOST_BYTES = 2 ** 30;
 const DIGEST_BYTES = 16;
 

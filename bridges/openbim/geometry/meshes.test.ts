@@ -13,7 +13,8 @@ import { boundsOf } from './mesh.ts';
 import { meshElements, requireGeometry } from './meshes.ts';
 import { normalOf, triangulate } from './polygons.ts';
 import { stitch } from './stitch.ts';
-import { BOX_FACES, Fixture } from './testing/fixture.ts';
+import { BOX_FACES } from './engine/boxes.ts';
+import { Fixture } from './testing/fixture.ts';
 import { areaVector, joinTriangles, measure } from './triangles.ts';
 
 const make = vi.spyOn(Builder.prototype, 'make');

@@ -2,9 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { edgesOf, isClosed } from '../edges.ts';
 import { matrixOf } from '../matrix.ts';
-import { BOX_FACES } from '../testing/fixture.ts';
 import { measure, placeTriangles } from '../triangles.ts';
-import { cutBoxes } from './boxes.ts';
+import { BOX_FACES, commonBox, cutBoxes } from './boxes.ts';
 
 const SIDE = 6;
 
@@ -63,6 +62,17 @@ it('leaves a closed solid of the right volume and area, also where flush faces m
 it('cuts a row of windows out of a wall', () => {
   const windows = [1, 3, 5, 7].map((along) => box([along, 0, 1], [1, 0.25, 1]));
   expect(measure(cutBoxes(box([0, 0, 0], [10, 0.25, 3]), windows)).volume).toBeCloseTo(6.5, 9);
+});
+
+it('finds what boxes have in common, and leaves those that only touch to the general engine', () => {
+  const common = commonBox([
+    box([0, 0, 0], [4, 2, 3]),
+    box([1, -1, 2], [9, 9, 9]),
+    box([0, 0, 0], [3, 5, 5]),
+  ]);
+  expect(measure(common)).toEqual({ volume: 4, area: 16 });
+  expect(isClosed(common.indices, edgesOf(common.indices))).toBe(true);
+  expect(commonBox([box([0, 0, 0], [1, 1, 1]), box([1, 0, 0], [1, 1, 1])])).toBeUndefined();
 });
 
 it('leaves a slanted cutter to the general engine', () => {

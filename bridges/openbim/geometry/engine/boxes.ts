@@ -1,13 +1,44 @@
-import { boundsOfPoints, emptyBounds, overlapOf, sizeOf, takeIn, type Bounds } from '../matrix.ts';
+import {
+  boundsOfPoints,
+  emptyBounds,
+  matrixOf,
+  type Matrix,
+  overlapOf,
+  sizeOf,
+  takeIn,
+  type Bounds,
+} from '../matrix.ts';
 import { normalOf, triangulate, type Loop } from '../polygons.ts';
 import { stitch, type Surface } from '../stitch.ts';
-import { measure } from '../triangles.ts';
+import { measure, placeTriangles } from '../triangles.ts';
 import { FLUSH } from './flush.ts';
 
 /** Metres by which a corner of a box may be out of square. */
 const SQUARE = 1e-7;
 /** The cells grow with the cube of the cutters, so beyond this many the general engine is quicker. */
 const MOST_CELLS = 8000;
+
+export const BOX_FACES = [
+  [0, 2, 3, 1],
+  [4, 5, 7, 6],
+  [0, 1, 5, 4],
+  [2, 6, 7, 3],
+  [0, 4, 6, 2],
+  [1, 3, 7, 5],
+];
+
+const UNIT_CUBE: Surface = {
+  positions: Float64Array.from({ length: 24 }, (_, at) => (Math.floor(at / 3) >> (at % 3)) & 1),
+  indices: Uint32Array.from(BOX_FACES.flatMap(([a, b, c, d]) => [a, b, c, a, c, d])),
+  closed: true,
+};
+
+/** Takes the unit cube to a box. */
+export function stretchTo([x, y, z, ...far]: Bounds): Matrix {
+  return matrixOf({ x: [far[0] - x, 0, 0], y: [0, far[1] - y, 0], z: [0, 0, far[2] - z], origin: [x, y, z] });
+}
+
+export const boxSurface = (box: Bounds): Surface => placeTriangles(stretchTo(box), UNIT_CUBE);
 
 /** Undefined unless the surface is a box along the axes. */
 function boxOf(surface: Surface): Bounds | undefined {
@@ -18,6 +49,16 @@ function boxOf(surface: Surface): Bounds | undefined {
     if (positions[at] - box[at % 3] > SQUARE && box[(at % 3) + 3] - positions[at] > SQUARE) return undefined;
   const size = sizeOf(box);
   return measure(surface).volume > 0.99 * size[0] * size[1] * size[2] ? box : undefined;
+}
+
+/** What boxes along the axes have in common, as in a level clipping. Undefined for other shapes, or if that is next to nothing. */
+export function commonBox(surfaces: Surface[]): Surface | undefined {
+  const boxes = surfaces.map(boxOf);
+  if (!boxes.every((box) => box !== undefined)) return undefined;
+  const common = boxes[0].map((_, side) =>
+    (side < 3 ? Math.max : Math.min)(...boxes.map((box) => box[side])),
+  ) as Bounds;
+  return Math.min(...sizeOf(common)) > FLUSH ? boxSurface(common) : undefined;
 }
 
 /** Where the host is divided along an axis, in order. Faces that were drawn flush share one. */

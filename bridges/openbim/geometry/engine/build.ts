@@ -1,20 +1,11 @@
 import type { ManifoldToplevel } from 'manifold-3d';
-import {
-  boundsOfPoints,
-  IDENTITY,
-  invertRigid,
-  matrixOf,
-  overlapOf,
-  placeBounds,
-  type Bounds,
-  type Matrix,
-} from '../matrix.ts';
+import { boundsOfPoints, IDENTITY, invertRigid, overlapOf, placeBounds, type Bounds } from '../matrix.ts';
 import { Unmeshable, type Item, type Operator, type Placed, type Recipe } from '../plan/recipe.ts';
 import type { Source } from '../plan/sources.ts';
 import { stitch, toShape, type Surface } from '../stitch.ts';
 import { joinTriangles, placeTriangles } from '../triangles.ts';
 import { FULL_TURN, stepsFor } from '../sweeps/arcs.ts';
-import { cutBoxes } from './boxes.ts';
+import { boxSurface, commonBox, cutBoxes, stretchTo } from './boxes.ts';
 import { skin } from './skin.ts';
 import { standProud } from './flush.ts';
 import { Scope } from './manifold.ts';
@@ -24,10 +15,6 @@ import type { Built } from './messages.ts';
 /** How far, in metres, an endless cutter goes past what it cuts. */
 const BEYOND = 1;
 const METHODS = { DIFFERENCE: 'difference', UNION: 'union', INTERSECTION: 'intersection' } as const;
-
-function stretchTo([x, y, z, ...far]: Bounds): Matrix {
-  return matrixOf({ x: [far[0] - x, 0, 0], y: [0, far[1] - y, 0], z: [0, 0, far[2] - z], origin: [x, y, z] });
-}
 
 function exactly(scope: Scope, operator: Operator, surfaces: Surface[]): Surface {
   const solids = surfaces.map((surface) => scope.solid(surface));
@@ -48,7 +35,6 @@ export interface Engines {
 /** Follows recipes. It asks for an engine only to cut, or for curved and tangled faces. */
 export class Builder {
   private readonly items = new Map<string, Surface>();
-  private cube?: Surface;
 
   constructor(
     private readonly engines: Engines,
@@ -83,11 +69,7 @@ export class Builder {
     const box = reach.map((limit, at) => limit + (at < 3 ? -BEYOND : BEYOND)) as Bounds;
     if (recipe.kind !== 'halfSpace')
       return placeTriangles(stretchTo([0, 0, box[2], 1, 1, box[5]]), this.item(recipe));
-    this.cube ??= Scope.run(this.library, (scope) => scope.surface(this.library.Manifold.cube(1)));
-    return placeTriangles(
-      stretchTo([box[0], box[1], Math.min(box[2], -BEYOND), box[3], box[4], 0]),
-      this.cube,
-    );
+    return boxSurface([box[0], box[1], Math.min(box[2], -BEYOND), box[3], box[4], 0]);
   }
 
   private item(item: Recipe & Item): Surface {
@@ -148,6 +130,8 @@ export class Builder {
     if (others.length === 0) return first;
     if (operator === 'DIFFERENCE') return cutBoxes(first, others) ?? this.cut(first, others);
     const all = [first, ...others];
+    const common = operator === 'INTERSECTION' && commonBox(all);
+    if (common) return common;
     if (all.every(({ closed }) => closed))
       return Scope.run(this.library, (scope) => exactly(scope, operator, all));
     if (operator === 'UNION') return { ...joinTriangles(all), closed: false };

@@ -1,3 +1,4 @@
+import { BOX_FACES } from '../engine/boxes.ts';
 import { IfcModel } from '../../model/model.ts';
 
 type Numbers = readonly number[];
@@ -13,15 +14,6 @@ export interface Placing {
 
 const real = (value: number) => value.toFixed(9);
 export const reals = (values: Numbers) => `(${values.map(real).join()})`;
-
-export const BOX_FACES = [
-  [0, 2, 3, 1],
-  [4, 5, 7, 6],
-  [0, 1, 5, 4],
-  [2, 6, 7, 3],
-  [0, 4, 6, 2],
-  [1, 3, 7, 5],
-];
 
 /** Writes a small IFC file. An element's GlobalId is its name, padded. Lengths are in the file's unit. */
 export class Fixture {

@@ -70,7 +70,8 @@ class Building {
     const walls = [
       put('WallStandardCase', [solids.block(size, 0.2, 3)], [0, 0, 0]),
       put('WallStandardCase', [solids.block(size, 0.1, 2.75)], [0.05, 0, 0], Math.PI / 2),
-      put('Wall', [solids.gable(size)], [0, size, 0], 0),
+      put('Wall', [solids.gable(size, 0.1)], [0, size, 0], 0),
+      put('Wall', [solids.gable(size, 0)], [0, -size, 0], 0),
     ];
     for (const wall of walls) {
       const hole = this.product('OpeningElement', [solids.block(0.9, 0.2, 2.1)], wall.placement, [1, 0, 0]);

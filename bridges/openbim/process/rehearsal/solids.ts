@@ -53,10 +53,10 @@ export class Solids {
     return this.extrude(draft.add('ArbitraryClosedProfileDef', '.AREA.', '$', outline), 0.04);
   }
 
-  /** A wall under a sloping roof. */
-  gable(size: number): string {
+  /** A wall cut off by a roof, which rises this much in a metre. */
+  gable(size: number, rise: number): string {
     const { draft, metre } = this;
-    const slope = [draft.point(0, 0, 2.4 * metre), draft.direction(-0.1, 0, 1), draft.direction(1, 0, 0.1)];
+    const slope = [draft.point(0, 0, 2.4 * metre), draft.direction(-rise, 0, 1), draft.direction(1, 0, rise)];
     const plane = draft.add('Plane', draft.add('Axis2Placement3D', ...slope));
     const boundary = this.polyline([-1, -1, size + 1, -1, size + 1, 1, -1, 1, -1, -1]);
     const above =
