@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { cameraAt } from '../bcf/camera.ts';
+import { BOX_FACES } from '../geometry/engine/boxes.ts';
 import { translation } from '../geometry/matrix.ts';
 import { legendOf } from './legend.ts';
 import { render } from './render.ts';
@@ -17,15 +18,7 @@ function cube(centre, side, colour) {
   const corners = Array.from({ length: 8 }, (_, at) =>
     [at & 1, (at >> 1) & 1, at >> 2].map((bit) => (bit - 0.5) * side),
   );
-  const faces = [
-    [0, 2, 3, 1],
-    [4, 5, 7, 6],
-    [0, 1, 5, 4],
-    [2, 6, 7, 3],
-    [0, 4, 6, 2],
-    [1, 3, 7, 5],
-  ];
-  const indices = Uint32Array.from(faces.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]));
+  const indices = Uint32Array.from(BOX_FACES.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]));
   const shape = { positions: Float32Array.from(corners.flat()), indices, volume: side ** 3 };
   return { shape, matrix: translation(centre), colour, cutColour: BLACK };
 }
