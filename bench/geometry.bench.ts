@@ -18,7 +18,9 @@ const REAL_FILES = [
 const RUNS = { large: 3, small: 7 };
 
 async function openAndMesh(assistant: Assistant, path: string): Promise<{ model: string; meshed: number }> {
-  return (await assistant.call('ifc_geometry', { model: path })).models[0];
+  const [{ model, meshed, leftOut }] = (await assistant.call('ifc_geometry', { model: path })).models;
+  // web-ifc counts spatial zones among its meshes.
+  return { model, meshed: meshed + (leftOut.IfcSpatialZone ?? 0) };
 }
 
 async function inTwoCalls(assistant: Assistant, path: string): Promise<void> {
@@ -59,8 +61,7 @@ const benchmark: Benchmark = async (report, { quick }) => {
     const row = { input: labelOf(path), unit: 'ms' } as const;
     const meshing = { ...row, job: 'Open and mesh everything', lintel: first };
     const [webIfc] = webIfcRuns;
-    // web-ifc meshes spatial zones too.
-    if (ours[0].meshed < webIfc.count * 0.95 - 1)
+    if (ours[0].meshed < webIfc.count * 0.95)
       throw new Error(`web-ifc meshes ${webIfc.count} elements of ${path}, and Lintel ${ours[0].meshed}`);
     const versusWebIfc = {
       name: 'web-ifc',

@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync, readlinkSync, lstatSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, readlinkSync, lstatSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 
@@ -8,11 +8,10 @@ export async function writeWholeFile(path: string, data: string | Uint8Array, mo
   await writeFileAtomic(path, data as string | Buffer, { mode });
 }
 
-/** For Lintel's own small files, which have one writer and which a power cut may lose. */
+/** The same without waiting for the disk, for what a power cut may lose. */
 export function writeWholeFileUnflushed(path: string, text: string, mode: number): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.new`, text, { mode });
-  renameSync(`${path}.new`, path);
+  writeFileAtomic.sync(path, text, { mode, fsync: false });
 }
 
 /** Follows every link, also where the end of the path, or a link's target, does not exist yet. */

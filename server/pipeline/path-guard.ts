@@ -4,7 +4,7 @@ import { LintelError } from '../errors.ts';
 import { isInside, realPath } from '../files.ts';
 import { GUARDRAILS_HINT } from '../policy/hints.ts';
 import type { Policy } from '../policy/settings.ts';
-import type { DeclaredPaths } from '../tools/paths.ts';
+import type { DeclaredPaths } from '../tools/parsing.ts';
 import type { PlanContext } from '../tools/tool.ts';
 
 // AI clients also read settings from inside any project folder.

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { LintelError } from '../errors.ts';
-import { collectUnopened, type Handles, type Unopened } from '../tools/handles.ts';
-import { collectPaths, type DeclaredPaths } from '../tools/paths.ts';
+import { collectNamed, type Named, type Surroundings } from '../tools/parsing.ts';
 import type { Tool } from '../tools/tool.ts';
 import { withoutSlips } from './slips.ts';
 
@@ -10,10 +9,8 @@ const ISSUES_SHOWN = 5;
 /** One slip can hide another, as a list inside JSON that came as text. */
 const MOST_MENDINGS = 3;
 
-export interface ValidInput {
+export interface ValidInput extends Named {
   input: Record<string, unknown>;
-  paths: DeclaredPaths;
-  unopened: Unopened;
 }
 
 export function isTooDeep(value: unknown, depth = 0): boolean {
@@ -38,7 +35,12 @@ const reword: z.core.$ZodErrorMap = ({ code, input, inst, path }) => {
 /** Compiling a parser costs a tool's first call more than it saves in thousands. */
 const PARSING = { error: reword, jitless: true };
 
-export function validate(tool: Tool, given: unknown, cwd: string, handles?: Handles): ValidInput {
+export function validate(
+  tool: Tool,
+  given: unknown,
+  cwd: string,
+  handles?: Surroundings['handles'],
+): ValidInput {
   const refuse = (problem: string): LintelError =>
     new LintelError(
       'invalid_arguments',
@@ -48,10 +50,8 @@ export function validate(tool: Tool, given: unknown, cwd: string, handles?: Hand
   let input: unknown = given ?? {};
   for (let mendings = 0; ; mendings++) {
     if (isTooDeep(input)) throw refuse(`the arguments are nested more than ${MAX_NESTING} levels deep`);
-    const [[parsed, paths], unopened] = collectUnopened(handles, () =>
-      collectPaths(cwd, () => tool.input.safeParse(input, PARSING)),
-    );
-    if (parsed.success) return { input: parsed.data, paths, unopened };
+    const [parsed, named] = collectNamed({ cwd, handles }, () => tool.input.safeParse(input, PARSING));
+    if (parsed.success) return { input: parsed.data, ...named };
     input = mendings < MOST_MENDINGS ? withoutSlips(input, parsed.error.issues) : undefined;
     if (input === undefined) throw refuse(describeIssues(parsed.error));
   }

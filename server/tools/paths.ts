@@ -3,23 +3,7 @@ import { extname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { realPath } from '../files.ts';
-
-export interface DeclaredPaths {
-  reads: string[];
-  writes: string[];
-}
-
-// Parsing is synchronous, so one slot is enough. Collecting here means no tool can forget to declare a path.
-let parsing: (DeclaredPaths & { cwd: string }) | undefined;
-
-export function collectPaths<Result>(cwd: string, parse: () => Result): [Result, DeclaredPaths] {
-  const paths = (parsing = { cwd, reads: [], writes: [] });
-  try {
-    return [parse(), paths];
-  } finally {
-    parsing = undefined;
-  }
-}
+import { parsing } from './parsing.ts';
 
 /** The real, absolute path that a person or an assistant means. */
 export function resolveTyped(typed: string, cwd = parsing?.cwd ?? '.'): string {
@@ -40,7 +24,7 @@ type PathSchema = z.ZodType<string, string>;
 export function inputFile(description: string): PathSchema {
   return pathText.describe(description).transform((typed) => {
     const path = resolveTyped(typed);
-    parsing?.reads.push(path);
+    parsing?.paths.reads.push(path);
     return path;
   });
 }
@@ -52,7 +36,7 @@ export function outputFile(extensions: readonly string[], description: string): 
     if (!extensions.includes(extname(path).toLowerCase())) {
       context.addIssue({ code: 'custom', message: `${path} must end in ${extensions.join(' or ')}` });
     }
-    parsing?.writes.push(path);
+    parsing?.paths.writes.push(path);
     return path;
   });
 }

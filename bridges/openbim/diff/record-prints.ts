@@ -1,7 +1,6 @@
 import { Key } from '../geometry/plan/key.ts';
 import type { IfcModel } from '../model/model.ts';
-import { fieldEnd } from '../step/fields.ts';
-import type { Span } from '../step/step-file.ts';
+import { fieldAt } from '../step/step-file.ts';
 import { HASH, NINE, QUOTE, SPACE, textEnd, ZERO } from '../step/syntax.ts';
 
 /** Prints are whole numbers below this, so that a double holds the sum of two. */
@@ -14,9 +13,6 @@ const ORDERLESS = ['IfcPropertySetDefinition', 'IfcTypeObject', 'IfcUnitAssignme
 
 export const printOf = ({ low, high }: Key): number => (high >>> 12) * 2 ** 32 + (low >>> 0);
 export const plus = (a: number, b: number): number => (a + b >= RANGE ? a + b - RANGE : a + b);
-
-const fieldAt = ({ bytes, start, end }: Span, position: number): number =>
-  position === 0 ? start : Math.min(fieldEnd(bytes, start, end, position) + 1, end);
 
 interface Kind {
   word: number;

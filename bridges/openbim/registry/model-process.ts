@@ -72,19 +72,16 @@ export class ModelProcess {
     signal?.throwIfAborted();
     if (!this.isAlive) throw new ProcessEnded();
     const id = ++this.lastId;
-    let hasStarted = this.onTurn.size === 0;
     let grace: NodeJS.Timeout | undefined;
     const startGrace = (): void => {
-      if (hasStarted && signal?.aborted) grace ??= setTimeout(() => void this.stop(), GRACE_MILLISECONDS);
+      const [running] = this.onTurn.keys();
+      if (running === id && signal?.aborted) grace ??= setTimeout(() => void this.stop(), GRACE_MILLISECONDS);
     };
     const cancel = (): void => {
       this.send({ id, cancel: true });
       startGrace();
     };
-    this.onTurn.set(id, () => {
-      hasStarted = true;
-      startGrace();
-    });
+    this.onTurn.set(id, startGrace);
     signal?.addEventListener('abort', cancel);
     try {
       return await new Promise((resolve, reject) => {

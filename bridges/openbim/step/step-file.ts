@@ -171,6 +171,10 @@ function groupByClass({ count, codes, classSizes, classNames }: StepIndex): Int3
   return Array.from(next, (end, code) => rows.subarray(end - classSizes[code], end));
 }
 
+/** Where a field of a record's body starts. */
+export const fieldAt = ({ bytes, start, end }: Span, position: number): number =>
+  position === 0 ? start : Math.min(fieldEnd(bytes, start, end, position) + 1, end);
+
 export function splitFields({ bytes, start, end }: Span): Span[] {
   const starts = fieldStarts(bytes, start, end);
   return starts.slice(1).map((next, at) => ({ bytes, start: starts[at], end: next - 1 }));

@@ -1,7 +1,4 @@
 export const LINE_FEED = 10;
-/** Times a byte, it gives a word of four such. */
-export const EACH_BYTE = 0x01010101;
-
 export const RETURN = 13;
 export const SPACE = 32;
 export const DOUBLE_QUOTE = 34;
@@ -21,6 +18,9 @@ export const SEMICOLON = 59;
 export const EQUALS = 61;
 export const BACKSLASH = 92;
 const LETTER_S = 83;
+
+/** Times a byte, it gives a word of four such. */
+export const EACH_BYTE = 0x01010101;
 
 /** In `\S\'` the apostrophe is part of the escape for §, not the end of the text. */
 export function isEscapedQuote(bytes: Uint8Array, at: number): boolean {

@@ -1,6 +1,6 @@
 import type { IfcModel } from '../../model/model.ts';
 import { fieldEnd } from '../../step/fields.ts';
-import type { Span } from '../../step/step-file.ts';
+import { fieldAt, type Span } from '../../step/step-file.ts';
 import { EACH_BYTE, HASH, NINE, QUOTE, SPACE, textEnd, ZERO } from '../../step/syntax.ts';
 import { Key } from './key.ts';
 import { Unmeshable } from './recipe.ts';
@@ -17,9 +17,9 @@ function bodyOf({ records }: IfcModel, id: number): Span {
 const wordFor = (className: string): number => new Key().text(className).low;
 
 /** The text before a field, and the text after it. */
-function around({ bytes, start, end }: Span, field: number): [Span, Span] {
-  let at = start;
-  for (; field > 0; field--) at = fieldEnd(bytes, at, end) + 1;
+function around(body: Span, field: number): [Span, Span] {
+  const { bytes, start, end } = body;
+  const at = fieldAt(body, field);
   return [
     { bytes, start, end: at },
     { bytes, start: fieldEnd(bytes, at, end), end },
